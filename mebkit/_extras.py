@@ -1,4 +1,4 @@
-"""Say how to install the optional packages that a command needs."""
+"""Optional packages: those that a command needs, and one that it is better without."""
 
 import sys
 from importlib.util import find_spec
@@ -15,3 +15,8 @@ def require_teach(*modules: str) -> None:
             f'of mebkit, run `python start.py setup` or `"{sys.executable}" -m pip install '
             '".[teach]"`. For a wheel, put its path in place of the dot.'
         )
+
+
+def skip_iri_grammar() -> None:
+    """Spare this process the seconds that jsonschema spends on a format which no notebook uses."""
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mebkit import __version__
+from mebkit._extras import skip_iri_grammar
 from mebkit.course import launch, workspace
 from mebkit.course.syllabus import read_syllabus
 from mebkit.grading import commands
@@ -16,6 +17,8 @@ from mebkit.publish import commands as publishing
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 2 for a problem with the input, and 130 after Ctrl-C."""
+    if argv is None:  # the process is the command's own
+        skip_iri_grammar()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="namereplace")  # a Windows code page has no Greek
     parser = ArgumentParser(

@@ -3,7 +3,10 @@
 from typing import Any
 
 from mebkit import __version__
+from mebkit._extras import skip_iri_grammar
 from mebkit.publish import source_links
+
+skip_iri_grammar()
 
 project = html_title = "mebkit"
 release = __version__
