@@ -4,9 +4,11 @@ import math
 from collections import Counter
 from functools import cache
 from itertools import product
+from operator import itemgetter
 
 Place = tuple[int, int]  # column, row
 Arrow = tuple[Place, Place]
+Partial = tuple[float, dict[str, Place], tuple[Arrow, ...]]  # a map so far, and its cost
 
 COLUMNS = 6
 BOX = (0.8, 0.66)  # a lesson's width and height, in columns and rows
@@ -30,32 +32,37 @@ def _search(
     names = list(needs)
     links = [(need, name) for name in names for need in needs[name] if need in needs]
     grid = list(product(range(COLUMNS), range(math.ceil(1.8 * len(names) / COLUMNS))))
-    beam: list[tuple[float, dict[str, Place], tuple[Arrow, ...]]] = [(0.0, {}, ())]
+    beam: list[Partial] = [(0.0, {}, ())]
     for name in _most_linked_first(names, links):
         placed = beam[0][1].keys() | {name}
         new_links = [link for link in links if name in link and placed.issuperset(link)]
         kin = [other for other in beam[0][1] if parts[other] == parts[name]]
-        options = []
+        options: list[Partial] = []
+        dearest = math.inf  # of those that are still in the running
         for cost, places, arrows in beam:
             taken = set(places.values())
             under_arrows = set().union(*map(_passed_over, arrows))
             for place in grid if places else grid[:1]:
-                if place in taken:
-                    continue
-                trial = places | {name: place}
-                new = tuple((trial[start], trial[end]) for start, end in new_links)
                 extra = THROUGH_A_BOX * (place in under_arrows)
+                if place in taken or cost + extra > dearest:
+                    continue
+                new = tuple((places.get(a, place), places.get(b, place)) for a, b in new_links)
                 for arrow in new:
                     extra += _awkwardness(arrow) + THROUGH_A_BOX * len(_passed_over(arrow) & taken)
-                    extra += CROSSING * sum(_cross(arrow, other) for other in arrows)
+                if cost + extra > dearest:
+                    continue
+                extra += CROSSING * sum(_cross(arrow, other) for arrow in new for other in arrows)
                 nearest = min((math.dist(place, places[other]) for other in kin), default=1)
                 extra += APART_FROM_ITS_PART * (nearest - 1)
-                options.append((round(cost + extra, 6), trial, arrows + new))
+                options.append((round(cost + extra, 6), places | {name: place}, arrows + new))
+            options = sorted(options, key=itemgetter(0))[: 5 * width]
+            if len(options) == 5 * width:
+                dearest = options[-1][0]
         waiting = Counter(
             end for link in links if len(placed.intersection(link)) == 1 for end in link
         )
         beam = sorted(
-            sorted(options, key=lambda option: option[0])[: 5 * width],
+            options,
             key=lambda each: each[0] + HEMMED_IN * _missing_room(each[1], each[2], waiting, grid),
         )[:width]
     return beam[0][0], {name: beam[0][1][name] for name in names}

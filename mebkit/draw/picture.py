@@ -54,9 +54,18 @@ def settle_layout(figure: Figure) -> None:
 
     engine = figure.get_layout_engine()
     if isinstance(engine, ConstrainedLayoutEngine):
-        for _ in range(3):  # panels of equal aspect clip their titles after a single pass
+        # Panels of equal aspect clip their titles after a single pass.
+        for _ in range(1 if all(ax.get_aspect() == "auto" for ax in figure.axes) else 3):
+            before = _corners(figure)
             engine.execute(figure)
+            if np.allclose(_corners(figure), before, rtol=0, atol=0.5):
+                break
         figure.set_layout_engine("none")
+
+
+def _corners(figure: Figure) -> list[Any]:
+    """Of each panel, in pixels."""
+    return [figure.transFigure.transform(ax.get_position().get_points()) for ax in figure.axes]
 
 
 def canvas_image(figure: Figure) -> Image.Image:

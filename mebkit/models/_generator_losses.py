@@ -42,11 +42,14 @@ class FeatureTarget:
         value = center * distances.mean() + ball * excess.mean() + moments * (mismatch @ mismatch)
 
         pull = center + ball * np.sign(excess)
-        slope = moments * mismatch - np.outer(pull, self.center)
-        cosines, sines = np.hsplit(features, 2)
-        for_cosines, for_sines = np.hsplit(slope, 2)
-        for_angles = cosines * for_sines - sines * for_cosines
-        return float(value), for_angles @ self.frequencies * (2 / len(points))
+        slope = moments * self._slope(features, mismatch) if moments else 0
+        slope = slope - pull[:, None] * self._slope(features, self.center)
+        return float(value), slope * (2 / len(points))
+
+    def _slope(self, features: Array, direction: Array) -> Array:
+        """The gradient in x of direction·φ(x), at each point."""
+        for_cosines, for_sines = direction.reshape(2, -1, 1)
+        return features @ np.vstack([for_sines * self.frequencies, -for_cosines * self.frequencies])
 
 
 def shadow_loss(points: Array, real: Array, directions: Array) -> tuple[float, Array]:

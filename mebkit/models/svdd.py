@@ -12,7 +12,7 @@ from mebkit.kernels.functions import KernelFunction, always_valid
 from mebkit.kernels.gram import Gram
 from mebkit.kernels.precomputed import GivenMatrix, for_new_points
 from mebkit.kernels.products import Center
-from mebkit.kernels.validity import ROUNDING, indefinite_kernel, require_valid
+from mebkit.kernels.validity import PROBE_POINTS, ROUNDING, indefinite_kernel, require_valid
 from mebkit.models._base import KernelEstimator, as_nu, whole_or_nothing
 from mebkit.models._certificate import Certificate
 from mebkit.solvers import ball, smo
@@ -124,8 +124,9 @@ class SVDD(OutlierMixin, KernelEstimator):
             run = frank_wolfe(gram, "pairwise", tol, cap, max_iter, start=start)
         error = smo.settle(gram, run, -gram.diagonal / 2)
         alpha, distances = run.last.weights, ball.squared_distances(gram, run.last)
-        if not always_valid(kernel):  # the first probe saw only a sample
-            require_valid(kernel, points[alpha > 0])
+        if not always_valid(kernel):
+            if len(points) > PROBE_POINTS:  # the first probe saw only a sample
+                require_valid(kernel, points[alpha > 0])
             if distances.min() < -ROUNDING * np.abs(gram.diagonal).max():
                 raise indefinite_kernel(f"a squared distance came out as {distances.min():.3g}")
 
