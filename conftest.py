@@ -1,20 +1,28 @@
 """What every test shares, the notebooks included."""
 
+import gc
 import os
 
 import pytest
 
 from tests.browser.lab import find_browser
+from tests.forks.kernels import fork_kernels
 
 # A progress bar appears only when a fit is slow, so it would make saved outputs depend on the load.
 os.environ["TQDM_DISABLE"] = "1"
+fork_kernels()
 
 collect_ignore_glob = ["tests/released/*.ipynb"]  # stored files, which the tests there open
+collect_ignore = ["tests/forks"]
 
 
 def pytest_addoption(parser):
     meaning = "save each lesson as JupyterLab shows it, in the light and the dark theme"
     parser.addoption("--screenshots", metavar="DIR", help=meaning)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks over all the libraries and notebooks again
 
 
 # Playwright runs an event loop while it lives, which tests in other modules must not find.
@@ -27,7 +35,7 @@ def browser():
     except ImportError:
         give_up("Playwright is not installed. Run `python start.py setup`.")
     with sync_playwright() as playwright:
-        path = find_browser(playwright)
+        path = find_browser(playwright, ["chromium-headless-shell"])  # it has no window to keep up
         if path is None:
             give_up("No Chromium was found. Install it, or set MEBKIT_BROWSER to its path.")
         yield playwright.chromium.launch(executable_path=path)

@@ -109,6 +109,8 @@ def main(arguments: list[str]) -> int:
         return 0
     if command == "test":
         os.chdir(ROOT)
+        # The tests start hundreds of processes, and without bytecode each would compile mebkit.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         # Every core has a worker already.
         return run("pytest", [*PYTEST, *rest], OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     return run("mebkit", [command, *rest])

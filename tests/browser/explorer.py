@@ -91,8 +91,11 @@ class LiveExplorer:
 
     def in_plane(self, across, down):
         """The pixel at these shares of the first panel."""
+        return self.all_in_plane([(across, down)])[0]
+
+    def all_in_plane(self, shares):
         left, top, width, height = self.svg.evaluate(PLANE)
-        return left + across * width, top + down * height
+        return [(left + across * width, top + down * height) for across, down in shares]
 
     def in_data(self, pixel):
         """The coordinates at a pixel of the first panel, and the size of one pixel in them."""

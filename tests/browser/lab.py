@@ -32,10 +32,10 @@ CONNECTED = f"""path => window.jupyterapp && {PANEL}?.context?.path == path
     && {PANEL}.sessionContext.session?.kernel?.connectionStatus == 'connected'"""
 
 
-def find_browser(playwright):
+def find_browser(playwright, preferred=()):
     """MEBKIT_BROWSER, a Chromium on PATH or Playwright's own; None if there is none."""
     chosen = os.environ.get("MEBKIT_BROWSER")
-    names = [chosen] if chosen else [*BROWSERS, playwright.chromium.executable_path]
+    names = [chosen] if chosen else [*preferred, *BROWSERS, playwright.chromium.executable_path]
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -49,11 +49,13 @@ def wait_until(condition, what):
 
 
 @contextmanager
-def serve(home, python=sys.executable):
+def serve(home, python=sys.executable, forked=False):
     """Run `mebkit lab` on home/course, with settings of its own. Yields its address and token."""
     for name, values in SETTINGS.items():
         _write_json(home / "settings" / f"@jupyterlab/{name}.jupyterlab-settings", values)
     _write_json(home / "config" / "jupyter_config.json", CONFIG)
+    forking = "from tests.forks.kernels import fork_kernels\nfork_kernels()\n"
+    (home / "config" / "jupyter_config.py").write_text(forking * forked)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -101,7 +103,7 @@ def open_notebook(browser, server, path, notebook_7=False, **device):
         page.set_default_timeout(1000 * PATIENCE)
         app = "notebooks" if notebook_7 else f"lab/workspaces/{secrets.token_hex(4)}/tree"
         page.goto(f"{url}{app}/{path}?token={token}")
-        page.wait_for_function(CONNECTED, arg=path)
+        page.wait_for_function(CONNECTED, arg=path, polling=100)
         page.evaluate("async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft() }")
         notebook = Notebook(page)
         notebook.ask("0")
@@ -143,7 +145,7 @@ class Notebook:
             }}""",
             path,
         )
-        self.page.wait_for_function(CONNECTED, arg=path)
+        self.page.wait_for_function(CONNECTED, arg=path, polling=100)
         self.ask("0")
 
     def ask(self, expression, setup=""):
@@ -171,11 +173,12 @@ class Notebook:
 
     def cells(self):
         """The cells as they would be saved."""
-        return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
+        return json.loads(self.page.evaluate(f"JSON.stringify({PANEL}.model.toJSON().cells)"))
 
     def cell(self, index):
         """The element of a cell."""
-        return self.page.locator(".jp-NotebookPanel .jp-Cell").nth(index)
+        # Playwright matches CSS in JavaScript, which is slow on a page full of formulas.
+        return self.page.locator("xpath=//div[contains(@class, 'jp-Notebook-cell')]").nth(index)
 
 
 def write_notebook(path, sources):

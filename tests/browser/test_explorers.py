@@ -40,6 +40,7 @@ with _progress.Progress("SMO") as progress:
     progress.report(0.99)
 """
 STRAY = 19
+APPS = ["JupyterLab", "Notebook 7"]
 
 
 @pytest.fixture(scope="module")
@@ -47,14 +48,48 @@ def home(tmp_path_factory):
     return tmp_path_factory.mktemp("hands")
 
 
-@pytest.fixture(scope="module", params=["JupyterLab", "Notebook 7"])
-def notebook(request, browser, home):
+def saved_picture(notebook, path):
+    assert notebook.command("docmanager:save") == "done"
+    output = json.loads(path.read_bytes())["cells"][0]["outputs"][0]
+    return output["metadata"]["mebkit"].get("captioned") and output["data"]["image/png"]
+
+
+def change_and_save(notebook, path):
+    assert notebook.command("notebook:run-all-cells") == "done"
+    explorer = next(explorers_in(notebook))
+    explorer.show()
+    opening = wait_until(lambda: saved_picture(notebook, path), "the picture is saved")
+    explorer.sliders.first.press("Home")
+    last = explorer.settled("ν moves", lambda now: now["controls"]["nu"] == 0.01)
+    wait_until(lambda: saved_picture(notebook, path) != opening, "the new picture is saved")
+    return path, last, saved_picture(notebook, path)
+
+
+@pytest.fixture(scope="module")
+def saved(browser, home):
+    """What each application saved through a server that has since stopped."""
+    kept = {}
     with serve(home) as server:
-        write_notebook(home / "course" / "hands.ipynb", [ROBUST, GATED, ON_AXES])
-        seventh = request.param == "Notebook 7"
-        with open_notebook(browser, server, "hands.ipynb", seventh, has_touch=True) as opened:
-            assert opened.command("notebook:run-all-cells") == "done"
-            yield opened
+        for app in APPS:
+            write_notebook(path := home / "course" / f"kept{len(kept)}.ipynb", [ROBUST, SLOW_FIT])
+            with open_notebook(browser, server, path.name, app == "Notebook 7") as notebook:
+                kept[app] = change_and_save(notebook, path)
+    return kept
+
+
+@pytest.fixture(scope="module")
+def server(home, saved):
+    with serve(home, forked=True) as restarted:
+        yield restarted
+
+
+@pytest.fixture(scope="module", params=APPS)
+def notebook(request, browser, home, server):
+    write_notebook(home / "course" / "hands.ipynb", [ROBUST, GATED, ON_AXES])
+    seventh = request.param == "Notebook 7"
+    with open_notebook(browser, server, "hands.ipynb", seventh, has_touch=True) as opened:
+        assert opened.command("notebook:run-all-cells") == "done"
+        yield opened
 
 
 def fresh(notebook, cell):
@@ -180,40 +215,22 @@ def test_a_subclass_that_draws_on_axes_follows_the_mouse(notebook):
     assert picture.get_attribute("href") != before
 
 
-@pytest.mark.parametrize("notebook_7", [False, True], ids=["JupyterLab", "Notebook 7"])
-def test_a_saved_explorer_reopens_as_its_last_picture(browser, tmp_path, notebook_7):
-    path = tmp_path / "course" / "kept.ipynb"
-
-    def saved_picture(notebook):
-        assert notebook.command("docmanager:save") == "done"
-        output = json.loads(path.read_bytes())["cells"][0]["outputs"][0]
-        return output["metadata"]["mebkit"].get("captioned") and output["data"]["image/png"]
+@pytest.mark.parametrize("app", APPS)
+def test_a_saved_explorer_reopens_as_its_last_picture(browser, server, saved, app):
+    path, last, picture = saved[app]
 
     def assert_no_wreckage(page):
         assert not page.get_by_text("Error displaying widget").count()
         assert not page.locator(".jp-OutputArea progress, .jupyter-widgets-error-widget").count()
 
-    with serve(tmp_path) as server:
-        write_notebook(path, [ROBUST, SLOW_FIT])
-        with open_notebook(browser, server, path.name, notebook_7) as notebook:
-            assert notebook.command("notebook:run-all-cells") == "done"
-            explorer = next(explorers_in(notebook))
-            explorer.show()
-            opening = wait_until(lambda: saved_picture(notebook), "the picture is saved")
-            explorer.sliders.first.press("Home")
-            last = explorer.settled("ν moves", lambda now: now["controls"]["nu"] == 0.01)
-            wait_until(lambda: saved_picture(notebook) != opening, "the new picture is saved")
-            picture = saved_picture(notebook)
-
-    with serve(tmp_path) as server:
-        with open_notebook(browser, server, path.name, notebook_7) as notebook:
-            page = notebook.page
-            page.locator(".mebkit-explorer").get_by_text("Run All Cells").wait_for()
-            assert page.locator(".mebkit-readout").inner_text().split() == last["readout"].split()
-            assert_no_wreckage(page)
-            assert saved_picture(notebook) == picture
-        with open_notebook(browser, server, path.name, notebook_7) as notebook:
-            notebook.cell(0).locator(".jp-OutputArea :is(img, .mebkit-explorer)").wait_for()
-            assert_no_wreckage(notebook.page)
-            assert notebook.command("notebook:run-all-cells") == "done"
-            assert next(explorers_in(notebook)).show()["controls"]["nu"] == 0.22
+    with open_notebook(browser, server, path.name, app == "Notebook 7") as notebook:
+        page = notebook.page
+        page.locator(".mebkit-explorer").get_by_text("Run All Cells").wait_for()
+        assert page.locator(".mebkit-readout").inner_text().split() == last["readout"].split()
+        assert_no_wreckage(page)
+        assert saved_picture(notebook, path) == picture
+    with open_notebook(browser, server, path.name, app == "Notebook 7") as notebook:
+        notebook.cell(0).locator(".jp-OutputArea :is(img, .mebkit-explorer)").wait_for()
+        assert_no_wreckage(notebook.page)
+        assert notebook.command("notebook:run-all-cells") == "done"
+        assert next(explorers_in(notebook)).show()["controls"]["nu"] == 0.22

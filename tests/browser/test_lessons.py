@@ -42,7 +42,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(browser, home):
-    with serve(home) as address:
+    with serve(home, forked=True) as address:
         yield address
 
 
@@ -122,7 +122,7 @@ def keep_only_widgets(path):
     for cell in rest:
         shown = [each.get("metadata", {}).get("mebkit", {}) for each in cell["outputs"]]
         if not any("explorer" in each for each in shown) and "quiz(" not in "".join(cell["source"]):
-            cell["source"] = ""
+            notebook["cells"].remove(cell)
     path.write_text(json.dumps(notebook))
 
 
@@ -225,7 +225,7 @@ def edit_points(explorer):
         return max(candidates, key=lambda at: min(math.dist(at, m) for m in marks if m != at))
 
     def empty_place():
-        pixel = clearest([explorer.in_plane(*at) for at in product([0.1, 0.3, 0.7, 0.9], repeat=2)])
+        pixel = clearest(explorer.all_in_plane(product([0.1, 0.3, 0.7, 0.9], repeat=2)))
         place, grain = explorer.in_data(pixel)
         return pixel, lambda point: math.dist(point, place) < 2 * grain
 

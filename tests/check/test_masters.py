@@ -35,6 +35,7 @@ def question_of(stem, name):
     return find_question(f"{stem.lstrip('0123456789_')}.{name}")
 
 
+@cache
 def model_answer(stem, name):
     """The solution, defined without any other question's."""
     namespace = {"__name__": "__main__"}
@@ -48,6 +49,12 @@ def model_answer(stem, name):
 @cache
 def wrong_answers(stem):
     return runpy.run_path(str(Path(__file__).parent / "wrong" / f"{stem}.py"))
+
+
+@cache
+def first_failure(stem, name):
+    wrong = [f for key, f in wrong_answers(stem).items() if key.startswith(f"{name}__")]
+    return examine(question_of(stem, name), wrong[0], "practice")
 
 
 def exercise(stem):
@@ -96,9 +103,7 @@ def test_each_slip_is_named(stem, name):
 def test_the_picture_can_be_drawn(stem, name):
     from matplotlib.figure import Figure
 
-    question = question_of(stem, name)
-    wrong = [f for key, f in wrong_answers(stem).items() if key.startswith(f"{name}__")]
-    failure = examine(question, wrong[0], "practice")
+    question, failure = question_of(stem, name), first_failure(stem, name)
     planar = getattr(failure.inputs.get("X"), "shape", ())[1:] == (2,)
     if question.draw and (planar or "X" not in failure.inputs):
         right = model_answer(stem, name)(*failure.inputs.values())
@@ -113,9 +118,7 @@ def test_the_picture_can_be_drawn(stem, name):
 def test_the_books_picture_puts_each_point_where_the_notebooks_does(stem, name):
     from matplotlib.figure import Figure
 
-    question = question_of(stem, name)
-    wrong = [f for key, f in wrong_answers(stem).items() if key.startswith(f"{name}__")]
-    failure = examine(question, wrong[0], "practice")
+    question, failure = question_of(stem, name), first_failure(stem, name)
     scene = sketch(question, failure.inputs, failure.answer)
     answers = answers_to_show(question, failure.inputs, failure.answer).values()
     for place, shown in enumerate(answers):

@@ -42,7 +42,7 @@ def prose(cell):
 
 
 def using(pattern, texts):
-    found = (re.search(rf".{{0,30}}\b({pattern})\b.{{0,30}}", text, re.I) for text in texts)
+    found = (re.search(rf"\b({pattern})\b.{{0,30}}", text, re.I) for text in texts)
     return [match[0] for match in found if match]
 
 

@@ -17,6 +17,7 @@ from mebkit.cli import main
 from mebkit.course.notebooks import grade_id, is_test, read_notebook
 from mebkit.course.syllabus import read_syllabus
 from mebkit.publish.explorers import REPLAYED, stock_explorers
+from mebkit.publish.statements import is_shown, read_statements
 from tests.publish.served import (
     check,
     question,
@@ -37,7 +38,8 @@ DISTANCES = """import numpy as np
 def cdist(A, B, kind=""):
     return np.linalg.norm(np.array(A)[:, None] - B, axis=2) ** (1 + (kind == "sqeuclidean"))
 """
-# One Python answers for every page here, since starting one for each would take minutes.
+# Playwright matches CSS in JavaScript, which is slow on a page full of formulas.
+MOUNTED = "xpath=//figure[contains(@class, 'mounted')]"
 CALL = """async ([name, keywords]) => {
     const { runtime } = await import(new URL("../_static/runtime.js", location.href));
     return runtime.call(name, keywords);
@@ -68,10 +70,24 @@ def page(browser, address):
 
 
 @pytest.fixture(scope="module")
-def python(browser, address):
-    with reading(browser, address) as page:
+def host(browser, address):
+    """A page on a phone, whose Python answers for every lesson and exercise page."""
+    with reading(browser, address, 390, 844, has_touch=True, is_mobile=True) as page:
+        page.context.add_init_script(path=HERE / "shared_python.js")
         page.goto(SHEET)
-        yield lambda name, **keywords: page.evaluate(CALL, [f"mebkit.publish.{name}", keywords])
+        page.evaluate("lendPython()")
+        yield page
+
+
+@pytest.fixture
+def python(host):
+    return lambda name, **keywords: host.evaluate(CALL, [f"mebkit.publish.{name}", keywords])
+
+
+@pytest.fixture
+def phone(host):
+    with host.context.new_page() as page:
+        yield page
 
 
 def data_in(book, name, attribute):
@@ -99,10 +115,26 @@ def test_every_explorer_is_in_the_book(book):
 
 
 @pytest.mark.parametrize("stem", STEMS)
-def test_explorers_come_alive_and_read_as_on_cpython(stem, book, page):
-    page.goto(f"lessons/{stem}.html")
-    for place, opening in enumerate(data_in(book, f"lessons/{stem}", "opening")):
-        box = wake(page.locator("figure.mounted").nth(place))
+def test_a_lesson_fits_a_phone_and_its_explorers_read_as_on_cpython(stem, book, phone):
+    phone.goto(f"lessons/{stem}.html")
+    assert_fits_a_phone(phone)
+    phone.evaluate("borrowPython()")
+    assert_explorers_come_alive(phone, data_in(book, f"lessons/{stem}", "opening"))
+
+
+def assert_fits_a_phone(page):
+    page.evaluate("MathJax.startup.promise")
+    # A formula is folded to fit, or else says that it scrolls.
+    page.wait_for_function("""[...document.querySelectorAll("div.math")].every(
+        (box) => box.scrollWidth <= box.clientWidth + 1 || box.matches(".scrolls"))""")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    shrunk = page.locator("figure.picture:not(.mounted):has(img[width='900'])")
+    assert shrunk.get_by_role("button", name="Enlarge").count() == shrunk.count()
+
+
+def assert_explorers_come_alive(page, openings):
+    for place, opening in enumerate(openings):
+        box = wake(page.locator(MOUNTED).nth(place))
         here = stock_explorers()[opening["explorer"]]()
         if "replay" not in opening:
             here.restore(opening["state"])
@@ -125,9 +157,15 @@ def test_live_cells_run_and_the_algorithm_is_among_them(stem, book, python):
     sources = [cell["source"] for cell in cells]
     live = [number for number, cell in enumerate(cells) if cell["live"]]
     assert stem.startswith("00") or any("def " in sources[number] for number in live)
-    # A cell that a later one runs again is covered by that one.
-    for number in set(live) - {each for n in live for each in cells[n]["after"]}:
+    statements, covered = read_statements(sources), set()
+    for number in reversed(live):
         has_figure = cells[number]["hasFigure"]
+        own = [each for each in statements if each.cell == number]
+        own = own[:-1] if has_figure and is_shown(own[-1]) else own
+        needed = set().union(*(each.needs for each in own))
+        if needed <= covered:  # later cells have run all of it again
+            continue
+        covered |= needed
         ran = python("in_browser.run_cell", sources=sources[: number + 1], has_figure=has_figure)
         assert not ran["error"], sources[number]
 
@@ -271,19 +309,6 @@ def test_a_deck_is_presented_by_keyboard_with_its_explorer_live(page):
         if now == last:
             break
     assert now == last and n_live
-
-
-@pytest.mark.parametrize("stem", STEMS)
-def test_a_lesson_fits_a_phone(stem, browser, address):
-    with reading(browser, address, 390, 844, has_touch=True, is_mobile=True) as page:
-        page.goto(f"lessons/{stem}.html")
-        page.evaluate("MathJax.startup.promise")
-        # A formula is folded to fit, or else says that it scrolls.
-        page.wait_for_function("""[...document.querySelectorAll("div.math")].every(
-            (box) => box.scrollWidth <= box.clientWidth + 1 || box.matches(".scrolls"))""")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        shrunk = page.locator("figure.picture:not(.mounted):has(img[width='900'])")
-        assert shrunk.get_by_role("button", name="Enlarge").count() == shrunk.count()
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
