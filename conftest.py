@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.browser.lab import find_browser
-from tests.forks.kernels import fork_kernels
+from tests.forks.processes import fork_kernels
 
 # A progress bar appears only when a fit is slow, so it would make saved outputs depend on the load.
 os.environ["TQDM_DISABLE"] = "1"

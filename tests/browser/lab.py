@@ -54,7 +54,7 @@ def serve(home, python=sys.executable, forked=False):
     for name, values in SETTINGS.items():
         _write_json(home / "settings" / f"@jupyterlab/{name}.jupyterlab-settings", values)
     _write_json(home / "config" / "jupyter_config.json", CONFIG)
-    forking = "from tests.forks.kernels import fork_kernels\nfork_kernels()\n"
+    forking = "from tests.forks.processes import fork_kernels\nfork_kernels()\n"
     (home / "config" / "jupyter_config.py").write_text(forking * forked)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -150,16 +150,15 @@ class Notebook:
 
     def ask(self, expression, setup=""):
         """The value of a Python expression in the kernel. It must have a literal repr."""
-        self.page.evaluate(
-            f"""([code, value]) => {{
-                window.reply = null
+        reply = self.page.evaluate(
+            f"""([code, value]) => new Promise((resolve, reject) => {{
+                setTimeout(reject, {1000 * PATIENCE}, "The kernel did not answer.")
                 {PANEL}.sessionContext.session.kernel
                     .requestExecute({{code, silent: true, user_expressions: {{value}}}})
-                    .done.then(message => reply = message.content)
-            }}""",
+                    .done.then(message => resolve(message.content), reject)
+            }})""",
             [setup, f"repr({expression})"],
         )
-        reply = self.page.wait_for_function("reply", polling=20).json_value()
         answer = reply.get("user_expressions", {}).get("value", reply)
         assert answer["status"] == "ok", answer
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))

@@ -1,4 +1,4 @@
-"""What a forked kernel finds loaded: other people's libraries, as a kernel would set them up."""
+"""What a forked process finds loaded: other people's libraries, as a kernel would set them up."""
 
 import gc
 import os

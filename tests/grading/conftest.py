@@ -1,6 +1,8 @@
 import argparse
 import json
+import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -9,6 +11,17 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from mebkit.grading.commands import register
 from mebkit.grading.grader import Grader, Work
 from mebkit.grading.limits import Limits
+from tests.forks.processes import CAN_FORK, Forked
+
+
+@pytest.fixture(scope="module")
+def forked_workers():
+    """Spare each notebook its start, and so its sandbox, where neither is what is tested."""
+    with pytest.MonkeyPatch.context() as patch:
+        if CAN_FORK:
+            forking = SimpleNamespace(**vars(subprocess) | {"Popen": Forked})
+            patch.setattr("mebkit.grading.runner.subprocess", forking)
+        yield
 
 
 @pytest.fixture(scope="session")

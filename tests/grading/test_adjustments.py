@@ -10,6 +10,8 @@ pytest.importorskip("nbgrader")
 from tests.grading import classroom
 from tests.grading.classroom import adjust, column, filled_in, retype, rows, write_zip
 
+pytestmark = pytest.mark.usefixtures("forked_workers")
+
 DOUBLE = "def double(x):\n    return x + x"
 ROOT = "def root(x):\n    return x**0.5"
 

@@ -16,6 +16,8 @@ pytest.importorskip("nbgrader")
 from mebkit.grading.limits import Limits
 from mebkit.grading.score import score_sheet
 
+pytestmark = pytest.mark.usefixtures("forked_workers")
+
 EXERCISES = Path(__file__).parents[2] / "exercises"
 CENTROID = "def centroid(X):\n    return np.mean(X, 0)"
 RIGHT = {

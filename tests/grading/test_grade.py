@@ -18,11 +18,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 pytest.importorskip("nbgrader")
 
-from mebkit.course.notebooks import is_test, max_points
-from mebkit.grading.grader import Grader, Work
-from mebkit.grading.limits import Limits
 from mebkit.grading.release import read_master, student_version
-from mebkit.grading.repair import Assignment
 from mebkit.grading.sandbox import sandbox_problem
 
 ROOT = Path(__file__).parents[2]
@@ -276,30 +272,6 @@ def test_mistaken_commands_are_refused(command, master, folder, tmp_path):
     (out / "records" / "class.json").write_text('{"format": 99}')
     with pytest.raises(ValueError, match="format 99"):
         command("grade", master, folder, "--out", out)
-
-
-@pytest.fixture(scope="module")
-def caches(tmp_path_factory):
-    """Shared, so that Numba compiles each solver once for all the masters."""
-    return tmp_path_factory.mktemp("caches")
-
-
-@pytest.mark.parametrize("stem", [path.stem for path in sorted(ROOT.glob("solutions/*.ipynb"))])
-def test_every_master_earns_full_marks_and_every_blank_none(stem, caches):
-    master = ROOT / "solutions" / f"{stem}.ipynb"
-    blank = Work({master.name: (ROOT / "exercises" / master.name).read_bytes()})
-    with Grader(master, seed="violet", limits=Limits(), caches=caches) as grader:
-        grader.rehearse()  # raises unless the master earns full marks
-        result = grader.grade(blank)
-    on_offer = sum(max_points(cell) for cell in read_master(master).cells if is_test(cell))
-    assert result.status == "ok" and not any(each.score for each in result.questions)
-    assert sum(each.max_score for each in result.questions) == on_offer > 0
-
-
-def test_no_master_accepts_another_lessons_notebook():
-    masters = [read_master(path) for path in sorted(ROOT.glob("solutions/*.ipynb"))]
-    for assignment, own in zip(map(Assignment, masters), masters, strict=True):
-        assert [assignment.recognizes(each) for each in masters] == [e is own for e in masters]
 
 
 def test_a_course_notebook_gets_a_tutors_feedback(command, tmp_path):

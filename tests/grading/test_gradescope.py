@@ -60,6 +60,7 @@ def root(example, command, tmp_path_factory):
         system = subprocess.run(f"/usr/bin/{name} -c 'import ensurepip'", shell=True, check=False)
         (folder / name).symlink_to(sys.executable if system.returncode else f"/usr/bin/{name}")
         variables = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+        variables["PIP_COMPILE"] = "0"  # most of the modules are never imported
         subprocess.run([root / "source" / "setup.sh"], env=variables, cwd=top, check=True)
         yield root
 

@@ -20,6 +20,8 @@ from mebkit.grading.markup import markdown
 from tests.grading import classroom
 from tests.grading.classroom import cell, column, filled_in, read_zip, retype, rows, write_zip
 
+pytestmark = pytest.mark.usefixtures("forked_workers")
+
 TAGS = '<script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'">'
 PLOT = "import matplotlib.pyplot as plt\nprint('slope', 6 * 7)\nplt.plot([0, 1]);"
 
