@@ -34,6 +34,9 @@ STRAY_DOLLARS = """() => Array.from(document.querySelectorAll(".jp-RenderedMarkd
     return prose.textContent
 }).filter(text => text.includes("$"))"""
 
+HIDE_PROSE = """() => document.querySelectorAll(".jp-RenderedMarkdown").forEach(
+    prose => prose.replaceChildren())"""
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
@@ -81,6 +84,8 @@ def test_lesson(lesson, notebook, home, pytestconfig):
         for explorer in explorers:
             explorer.show()
         save_screenshots(notebook, Path(folder) / lesson.stem)
+    # The prose is checked. With it gone, the browser has far less to lay out after each change.
+    notebook.page.evaluate(HIDE_PROSE)
     for explorer in explorers:
         work(explorer)
     for screen in SMALL_SCREENS:
