@@ -56,16 +56,8 @@ def settle_layout(figure: Figure) -> None:
     if isinstance(engine, ConstrainedLayoutEngine):
         # Panels of equal aspect clip their titles after a single pass.
         for _ in range(1 if all(ax.get_aspect() == "auto" for ax in figure.axes) else 3):
-            before = _corners(figure)
             engine.execute(figure)
-            if np.allclose(_corners(figure), before, rtol=0, atol=0.5):
-                break
         figure.set_layout_engine("none")
-
-
-def _corners(figure: Figure) -> list[Any]:
-    """Of each panel, in pixels."""
-    return [figure.transFigure.transform(ax.get_position().get_points()) for ax in figure.axes]
 
 
 def canvas_image(figure: Figure) -> Image.Image:
