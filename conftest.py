@@ -21,6 +21,11 @@ def pytest_addoption(parser):
     parser.addoption("--screenshots", metavar="DIR", help=meaning)
 
 
+def pytest_collection_modifyitems(items):
+    # The book's tests share a worker and take longest, so they must not start late.
+    items.sort(key=lambda item: item.path.name != "test_book.py")
+
+
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks over all the libraries and notebooks again
 

@@ -32,7 +32,7 @@ EXTRAS = {
 PYTEST = [
     *("--nbval", "--doctest-modules", "-ra"),
     *("-o", "testpaths=tests lessons solutions projects/worked mebkit"),
-    # A notebook's cells must share a worker. The browser tests are the longest, and start first.
+    # A notebook's cells must share a worker. conftest.py puts the longest tests first.
     *("-n", "auto", "--maxprocesses=8", "--dist", "loadscope", "--no-loadscope-reorder"),
 ]
 
