@@ -107,6 +107,16 @@ print(len(compiles.buffer), sorted({"matplotlib", "ipywidgets", "nbgrader"} & se
     assert python(code) == "0 []\n"
 
 
+def test_a_command_reads_notebooks_without_compiling_a_grammar():
+    code = """
+import sys
+from mebkit.cli import main
+sys.argv = ["mebkit", "check", "exercises/01_enclosing_ball.ipynb"]
+print(main(), sorted({"nbformat", "lark"} & set(sys.modules)))
+"""
+    assert python(code, Path(__file__).parents[1]).endswith("0 ['nbformat']\n")
+
+
 @pytest.mark.parametrize("solver", ["smo", "frank-wolfe"])
 def test_a_slow_fit_reports_rising_progress(solver, monkeypatch):
     shares = []
